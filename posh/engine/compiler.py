@@ -112,12 +112,14 @@ class _Compiler:
             if len(collection.groups[priorities[drive]].members) > 1:
                 self.equals[number] = self._name()
                 with out.block(f"def {self.equals[number]}(now, log)"):
+                    out.line("resting = None", halting=True)
                     self._drive(drive, number)
             senses = {sense.text for sense in calls_in(conditions_of(drive.trigger))}
             if senses & self._features.latched:
                 self.latched[number] = self._readiness(drive, number)
         with out.block("def choose(now, log)"):
             out.in_order = True
+            out.line("resting = None", halting=True)  # the last drive to be triggered and not yet due
             out.line("if drives.replaced: drives.halt_replaced(log)", halting=True)
             if conditions_of(collection.goal):
                 with out.block("while True"):
@@ -153,24 +155,24 @@ class _Compiler:
 
     def _drive(self, drive: Drive, number: int) -> None:
         out, state = self._out, f"d{number}"
-        out.line("triggered = False", halting=True)
         with out.block("while True"):
             if drive.once:
                 with out.block(f"if {state}.done"):
                     out.log_event("spent", drive)
                     out.line("break")
             self._require(drive.trigger)
-            out.line("triggered = True", halting=True)
             if period := self._period(drive):
                 with out.block(f"if now - {state}.last_fired < {period}"):
                     out.log_event("waiting", drive, f"{period} - (now - {state}.last_fired)")
+                    out.line(f"resting = {state}", halting=True)
                     out.line("break")
-            out.line(f"drives.pre_empt({state}, log)", halting=True)
+            out.line(f"if drives.exclusive: drives.pre_empt({state}, log)", halting=True)
             if period:
                 out.line(f"{state}.last_fired = now")
             out.log_event("fired", drive)
             out.line(f"return {state}")
-        out.line(f"if {state}.running and not triggered: drives.halt({state}, 'trigger', log)", halting=True)
+        is_stopped = f"{state}.running and resting is not {state}" if period else f"{state}.running"
+        out.line(f"if {is_stopped}: drives.halt({state}, 'trigger', log)", halting=True)
 
     def _readiness(self, drive: Drive, number: int) -> str:
         """Write a function that tells whether a drive is ready, and neither logs nor fires it."""

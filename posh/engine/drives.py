@@ -49,7 +49,7 @@ class Drives:
         self.program, self.binder, self.callers = program, binder, callers
         self.states = [DriveState(number, *start) for number, start in enumerate(program.drives)]
         self.replaced: list[Drives] = []
-        self._exclusive: DriveState | None = None  # the last to run an action that is not concurrent
+        self.exclusive: DriveState | None = None  # the last to run an action that is not concurrent
 
     def begin(self, drive: DriveState, site: ActionSite, answer: object, log: Log) -> object:
         """Take an action's first answer, and return the result of its firing."""
@@ -76,11 +76,11 @@ class Drives:
         """Make this the drive's running action."""
         drive.running = call
         if not call.concurrent:
-            self._exclusive = drive
+            self.exclusive = drive
 
     def pre_empt(self, winner: DriveState, log: Log) -> None:
         """Halt any action that cannot go on while `winner` fires. There is at most one."""
-        drive = self._exclusive
+        drive = self.exclusive
         if drive and drive is not winner and drive.running and not drive.running.concurrent:
             self.halt(drive, "pre-empted", log)
 

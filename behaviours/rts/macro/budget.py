@@ -32,8 +32,10 @@ class Budget:
         counters = self._counters
         minerals = counters.minerals[0] - counters.owed_minerals - self.promised_minerals
         gas = counters.gas[0] - counters.owed_gas - self.promised_gas
-        for other in self.savers and self._ahead_of(saver):
-            minerals, gas = minerals - other.minerals, gas - other.gas
+        if self.savers:
+            for other in self._ahead_of(saver):
+                minerals -= other.minerals
+                gas -= other.gas
         return minerals, gas
 
     def shortage(self, name: str, saver: Saver | None = None) -> tuple[int, int]:

@@ -28,7 +28,8 @@ class TechTree(RtsBehaviour):
             for name, kind in kinds.items()
             if kind.role == "building" or name in self._stand_ins
         }
-        self._batches = {name: kind.batch for name, kind in kinds.items()}
+        self._batches = {name: kind.batch for name, kind in kinds.items() if kind.batch > 1}
+        self._simple = {*kinds, *self.player.rules.upgrades}.difference(self._buildings, self._batches)
         self._builders = self.peer(Builders)
         self._makers = {name: kind.made_by or "" for name, kind in kinds.items()}
         self._makers |= {name: one.researched_at for name, one in self.player.rules.upgrades.items()}
@@ -44,14 +45,17 @@ class TechTree(RtsBehaviour):
 
         A spider mine counts once it is laid.
         """
-        finished, underway = self._counters.finished, self._counters.underway
+        counters = self._counters
+        count = counters.finished[item] + counters.underway[item]
+        if item in self._simple:
+            return count
         if item not in self._buildings:
-            return finished[item] + underway[item] * self._batches.get(item, 1)
-        count = finished[item] + underway[item]
-        if item in self._counters.walking_to_build or item in self._builders.promised:
+            return count + counters.underway[item] * (self._batches[item] - 1)
+        if item in counters.walking_to_build or item in self._builders.promised:
             count += self._builders.ordered(item)
         for other in self._buildings[item]:
-            count += finished[other] if item in self._kinds[other].stands_in_for else -underway[other]
+            stands_in = item in self._kinds[other].stands_in_for
+            count += counters.finished[other] if stands_in else -counters.underway[other]
         return count
 
     @sense
