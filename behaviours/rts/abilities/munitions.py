@@ -19,6 +19,11 @@ _DASH_PX = 4 * TILE_PX  # the furthest that it goes under fire
 _BLAST_PX = 4 * TILE_PX  # friends and buildings are kept this far from a mine
 _SPACING_PX = 5 * TILE_PX // 2  # nearer than this, one mine's blast destroys the next
 _FIELD_TILES = (6, 9, 12)  # how far ahead of a resting vulture it lays
+_RINGS = [  # the places so far off, each as its distance in tiles and its offset in pixels
+    (tiles, round(cos(tau * n / 24) * tiles * TILE_PX), round(sin(tau * n / 24) * tiles * TILE_PX))
+    for tiles in _FIELD_TILES
+    for n in range(24)
+]
 _FIELD_SECONDS = 6  # between looks for places
 
 
@@ -66,8 +71,8 @@ class Munitions(RtsBehaviour):
         is_due = self._counters.seconds >= self._next_field
         if not (quarry or is_due):
             return
-        layers = [one for one in player.units(kind) if one.ammo and loans.is_free(one) and not one.shelter]
-        near = within(layers, quarry, _QUARRY_PX)
+        layers = [one for one in player.units(kind) if one.ammo and not one.shelter]
+        near = list(filter(loans.is_free, within(layers, quarry, _QUARRY_PX)))
         if not (near or is_due):
             return
         taken: list[Point] = [one.position for one in player.units(mine)]
@@ -88,7 +93,7 @@ class Munitions(RtsBehaviour):
         else:
             self._next_field = self._counters.seconds + _FIELD_SECONDS
             resting = [one for one in layers if one.order == "idle" and one.target is None and one.ammo > 1]
-            self._lay_field(resting, taken)
+            self._lay_field(list(filter(loans.is_free, resting)), taken)
 
     def _spot_in_fight(self, unit: Unit, quarry: Units, was_at: Point | None) -> Point | None:
         """Return where a mine would hurt the enemy more than its layer, if anywhere.
@@ -115,17 +120,17 @@ class Munitions(RtsBehaviour):
         if not buildings:
             return
         enemy_start = self.peer(EnemyStart).likeliest
-        to_enemy, open_ground = player.walking_tiles(enemy_start.centre), player.open_ground()
+        to_enemy, open_ground = player.distance_field(enemy_start.centre).tiles_from, player.open_ground()
         keep_clear = buildings + [base.centre for base in player.map.bases]
         for unit in layers:
-            here = to_enemy[tile_of(unit.position)[::-1]]
-            for tiles, spot in _rings_round(unit.position):
-                column, row = tile_of(spot)
+            here = to_enemy(unit.position)
+            for tiles, right, down in _RINGS:
+                column, row = tile_of(spot := (unit.x + right, unit.y + down))
                 if (
                     0 <= column < player.map.width
                     and 0 <= row < player.map.height
                     and open_ground[row, column]
-                    and here - 1.5 * tiles <= to_enemy[row, column] <= here - 0.4 * tiles < inf
+                    and here - 1.5 * tiles <= to_enemy(spot) <= here - 0.4 * tiles < inf
                     and _is_clear(spot, taken, _SPACING_PX)
                     and _is_clear(spot, keep_clear, _BLAST_PX)
                     and player.lay_mine(unit, spot)
@@ -133,16 +138,6 @@ class Munitions(RtsBehaviour):
                     self.peer(Loans).borrow(unit, self)
                     taken.append(spot)
                     break
-
-
-def _rings_round(centre: Point) -> list[tuple[int, Point]]:
-    """Return places round a point, each with its distance in tiles."""
-    ways = [(cos(tau * n / 24), sin(tau * n / 24)) for n in range(24)]
-    return [
-        (tiles, (centre[0] + round(x * tiles * TILE_PX), centre[1] + round(y * tiles * TILE_PX)))
-        for tiles in _FIELD_TILES
-        for x, y in ways
-    ]
 
 
 def _is_clear(place: Point, others: Iterable[Point], pixels: int) -> bool:
