@@ -24,6 +24,7 @@ class Makers(RtsBehaviour):
     def start(self) -> None:
         self._tech, kinds = self.peer(TechTree), self.player.rules.units
         fitted_to = {name: kind.made_by for name, kind in kinds.items() if kind.how == "addon"}
+        self._buildings = {name for name, kind in kinds.items() if kind.role == "building"}
         self._addons_needed = {  # of the kinds for which it matters what add-on their maker has
             name: addons
             for name, kind in kinds.items()
@@ -38,7 +39,7 @@ class Makers(RtsBehaviour):
         """
         player, tech = self.player, self._tech
         maker, kind = tech.maker_of(name), player.rules.units.get(name)
-        if player.rules.units[maker].role != "building":
+        if maker not in self._buildings:
             if player.finished(maker) <= kept:
                 return False
             if near is None:
@@ -56,11 +57,12 @@ class Makers(RtsBehaviour):
     def has_free(self, name: str) -> bool:
         """Return whether a larva, a unit or a building with the right add-on is free to start an item."""
         player, maker = self.player, self._tech.maker_of(name)
-        kinds = player.rules.units
-        if not (player.free(maker) if kinds[maker].role == "building" else player.finished(maker)):
+        if not (player.free(maker) if maker in self._buildings else self._counters.finished[maker]):
             return False
         if (addons := self._addons_needed.get(name)) is None:
             return True
+        if addons and not any(map(player.finished, addons)):
+            return False
         fitted = [player.addon_of(one) for one in self._able(name, None) if not one.making]
         return any(one.kind in addons and one.completed if one else not addons for one in fitted)
 

@@ -99,10 +99,12 @@ class TechTree(RtsBehaviour):
 
     def unfinished(self, name: str) -> list[str]:
         """Return what an item requires, its maker included, of which none is finished."""
-        price = self.player.price(name)
-        needed = (*(price.requires if price else ()), self._makers[name])
-        finished = self._counters.finished
-        return [one for one in needed if not (finished[one] or one == self._larva or self.finished(one))]
+        finished, lacking = self._counters.finished, []
+        price = self._kinds.get(name) or self.player.price(name)
+        for one in (*price.requires, self._makers[name]) if price else (self._makers[name],):
+            if not (finished[one] or one == self._larva or self.finished(one)):
+                lacking.append(one)
+        return lacking
 
     def is_larva(self, name: str) -> bool:
         """Return whether a name is that of the race's larvae."""

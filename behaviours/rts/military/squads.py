@@ -47,11 +47,12 @@ class Squads(DefaultOwner):
     @sense
     def squad_size(self, squad: str) -> int:
         """How many units a squad has. One other than the army is refilled within a second of a loss."""
-        squad_of, detached = self._allocator.squad_of, self._army.detached
-        if squad == ARMY:
-            return self._army.size_without(detached | squad_of.keys())
+        squad_of = self._allocator.squad_of
+        if squad not in squad_of.values():
+            return self._army.size_without(self._army.detached | squad_of.keys()) if squad == ARMY else 0
+        detached = self._army.detached
         members = [one for one, name in squad_of.items() if name == squad and one not in detached]
-        return len(self.player.in_sight(members)) if members else 0
+        return len(self.player.in_sight(members))
 
     @action
     def assign(self, squad: str, kind: UnitKind, n: int) -> bool:
