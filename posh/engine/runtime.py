@@ -28,7 +28,8 @@ class Runtime:
         self.program, self.chained, self._random = program, chained, random
         self.real_time = program.collection.real_time
         self.drives = Drives(program, binder, callers)
-        self._halting = False
+        actions = {call.text for kind, call in program.primitives.values() if kind == "action"}
+        self._halting = any(binder.options(name).concurrent for name in actions)  # these are sure to run on
         self._favoured: set[str | None] | None = None
         self._link()
 

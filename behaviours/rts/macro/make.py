@@ -276,7 +276,7 @@ class Make(Saver):
                 self._budget.kept_makers(maker, self),
             ),
             self._job and self._job.state,
-            self._orders_left(),
+            self._most and self._tech.count(self._item),
         )
 
     def _free_buildings(self, maker: str) -> int:
@@ -300,3 +300,6 @@ class WorkersTo(Make):
         each = player.rules.units[self._item].supply
         queued = player.underway(self._item) - self._makers.in_production(self._item)
         return int((self._supply - player.supply_used) // each) - queued if each else 0
+
+    def _signs(self, needs: _Needs) -> tuple[object, ...]:
+        return super()._signs(needs), self._player.supply_used, self._player.underway(self._item)
