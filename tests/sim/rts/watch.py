@@ -62,10 +62,11 @@ def _is_raided(game, player):
     """Whether enemy soldiers are at a base, from which workers may have fled to wait."""
     kinds = player.rules.units
     soldiers = [one for other in game.players if other is not player for one in other.units()]
+    armed = [one for one in soldiers if kinds[kinds[one.kind].deploys_as or one.kind].armed]
     return any(
-        kinds[one.kind].role == "unit" and kinds[one.kind].armed and dist(one.position, home.position) < 400
+        kinds[one.kind].role == "unit" and dist(one.position, home.position) < 400
         for home in player.buildings()
-        for one in soldiers
+        for one in armed
     )
 
 

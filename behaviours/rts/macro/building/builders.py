@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 AT_SITE_PX = 3 * TILE_PX
 _STRAIGHT_PX = 16 * TILE_PX  # a walk shorter than this is taken to be a straight line
 _MAX_FAILURES = 4
-_LOOK_SECONDS = 0.5
+_LOOK_SECONDS, _PLANNED_LOOK_SECONDS = 0.5, 1
 _SLACK_SECONDS = 20  # on top of twice the time that a walk should take
 
 
@@ -153,11 +153,15 @@ class Builders(RtsBehaviour):
     def update(self) -> None:
         if not self.jobs:
             return
-        counters, told = self._counters, sum([job.told_to_build for job in self.jobs])
-        has_news = told != len(counters.walking_to_build)  # a building has been started, or has lapsed
-        for job in list(self.jobs):
-            if job.worker is not None and (has_news or counters.seconds >= job.next_look):
-                job.next_look = counters.seconds + _LOOK_SECONDS
+        now, told, soonest = self._counters.seconds, 0, inf
+        for job in self.jobs:
+            told += job.told_to_build
+            if job.worker is not None and job.next_look < soonest:
+                soonest = job.next_look
+        has_news = told != len(self._counters.walking_to_build)  # a building has been started, or has lapsed
+        for job in list(self.jobs) if has_news or now >= soonest else ():
+            if job.worker is not None and (has_news or now >= job.next_look):
+                job.next_look = now + (_PLANNED_LOOK_SECONDS if job.state == "planned" else _LOOK_SECONDS)
                 self._follow(job, self.player.unit(job.worker))
 
     def _follow(self, job: BuildJob, worker: Unit | None) -> None:

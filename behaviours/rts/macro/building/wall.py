@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from math import inf
 from typing import TYPE_CHECKING
 
 from behaviours.rts.base import RtsBehaviour
 from behaviours.rts.terrain.places import Places
-from sim.rts.geometry import Point, Tile, area_of, tile_of
+from sim.rts.geometry import Point, Tile, area_of, centre_of, tile_of
 from sim.rts.unit import Unit
 
 if TYPE_CHECKING:
@@ -54,7 +53,8 @@ class Wall(RtsBehaviour):
 
     def _enclosed(self, without: Unit | None = None) -> Mask | None:
         """Return the tiles that can be walked to from home, or None if the map's centre is among them."""
-        from sim.rts.maps.distances import tiles_to  # both load numpy, which checking a plan must not
+        # These load numpy, which checking a plan must not.
+        from sim.rts.maps.distances import DistanceField, ground_of
         from sim.rts.maps.masks import grown
 
         player, kinds = self.player, self.player.rules.units
@@ -62,7 +62,7 @@ class Wall(RtsBehaviour):
         blocked[area_of(player.start.site, kinds[player.race.depot].tiles)] = False
         if without:
             blocked[area_of(player.tile_under(without), kinds[without.kind].tiles)] = False
-        reached = tiles_to(player.map, player.start.site, blocked) < inf
+        reached = DistanceField(ground_of(player.map, blocked), centre_of(player.start.site)).reached()
         if reached[area_of(tile_of(self.peer(Places).point("centre", player.start)), (1, 1), 3)].any():
             return None
         return reached | (grown(reached, 2) & blocked)  # a goal may be on a building or a mineral patch
