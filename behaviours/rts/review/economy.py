@@ -17,6 +17,7 @@ _SPOILING_SECONDS = 120  # money that lies for so long is counted as lost
 _WORKERS_PER_GEYSER = 14  # a side with so many in all can spare three for gas
 _REFINERY_INCOME = 5  # gas a second
 _OPENING_SECONDS = 120  # in which everything waits for money
+_OPENING_BANK = 350  # a little over the price of a hatchery
 _LEAST_IDLE_SECONDS, _SAVING_SECONDS = 8, 30
 _PAUSE_SECONDS = 15  # a break that does not end a stretch
 _GAS_ACTIONS = "gas_workers", "start_collecting_gas"
@@ -69,9 +70,19 @@ def gathering(side: Side) -> dict[str, tuple[str, ...]]:
     return {"minerals": side.actions_for(workers), "gas": side.actions_for(refineries) + _GAS_ACTIONS}
 
 
+def _saving_in_opening(side: Side) -> Mask:
+    """Return when an opening stays at full supply to save for a building, as a pool at nine does."""
+    saving = np.zeros_like(side.blocked)
+    for start, end in side.intervals(side.blocked):
+        block = (start <= side.times) & (side.times < end)
+        if end <= _OPENING_SECONDS + _SAVING_SECONDS and np.all(side.minerals[block] < _OPENING_BANK):
+            saving |= block
+    return saving
+
+
 def _supply_blocked(side: Side) -> Iterator[Symptom]:
     suppliers = side.kinds(lambda one: one.supplier)
-    blocked = side.blocked & side.matters
+    blocked = side.blocked & side.matters & ~_saving_in_opening(side)
     hurts = blocked & (side.minerals >= 100)
     if side.lasts(blocked, 120, 0.25):  # so much hurts, even if the money went on something else
         hurts = blocked

@@ -81,6 +81,15 @@ def found(review, code, element):
     return matching[0]
 
 
+def test_an_opening_that_saves_at_full_supply_is_not_supply_blocked(write):
+    steps = "workers_to(9) make(spawning_pool) make(drone) make(overlord) workers_to(12)"
+    write("idle.lap", IDLE)
+    write("mine.lap", f"; lap: 2\n((AP open ({steps})) (RDC life (drives ((open open once)))))")
+    review = reviewed("mine.lap", vs="idle.lap", limit_seconds=240)
+    assert review.players[0].supply_blocked_seconds > 60
+    assert "supply-blocked" not in [one.code for one in review.findings]
+
+
 def hog(target, trigger, above):
     return above, f"((hog (trigger ({trigger})) {target})) {above}"
 
