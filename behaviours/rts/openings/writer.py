@@ -160,8 +160,7 @@ class _PlanWriter:
     def _write_economy(self) -> None:
         opening, race, worker = self._opening, self._race, self._race.worker
         self._lines += ["", "; Afterwards. Each `make` keeps its price from the drives below it."]
-        tight = ["(shown_supply_expected 12 <)", "(or (shown_supply_used 40 >=) (shown_supply_expected 4 <))"]
-        self._drive("supply", ["(shown_supply_used 185 <)", *tight], f"make({race.supplier})")
+        self._drive("supply", ["(needs_supply)"], f"make({race.supplier})")
         wants_gas = f"(count({worker}) {_TECH_WORKERS if self._adds_tech else 14} >=)"
         if self._adds_tech and opening.made[race.refinery] and opening.made[worker] < _TECH_WORKERS:
             self._drive("off-gas", [], "gas_workers(0)", "once")
