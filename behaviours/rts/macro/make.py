@@ -30,8 +30,9 @@ _SUPPLY_MARGIN = 1 / 6  # of the supply in use: how much to have free again, aft
 
 
 class _Needs(NamedTuple):
-    """The money and the free supply that an order needs."""
+    """What is to be ordered next, with the money and the free supply that it needs."""
 
+    name: str
     minerals: int
     gas: int
     supply: float
@@ -256,7 +257,7 @@ class Make(Saver):
             until = self._ticked + (_SAVING_SLEEP_SECONDS if is_saving else _SLEEP_SECONDS)
             until = min(until, self._next_estimate if self._job else inf)
             supply = max(map(self._makers.supply_needed, (name, self._item)))
-            needs = _Needs(price.minerals, price.gas, supply)
+            needs = _Needs(name, price.minerals, price.gas, supply)
             self._sleep = _Sleep(needs, self._signs(needs), until, answer)
         return answer
 
@@ -276,7 +277,8 @@ class Make(Saver):
                 self._budget.kept_makers(maker, self),
             ),
             self._job and self._job.state,
-            self._most and self._tech.count(self._item),
+            self._tech.count(needs.name),
+            self._economy.gas_target,
         )
 
     def _free_buildings(self, maker: str) -> int:
@@ -302,4 +304,4 @@ class WorkersTo(Make):
         return int((self._supply - player.supply_used) // each) - queued if each else 0
 
     def _signs(self, needs: _Needs) -> tuple[object, ...]:
-        return super()._signs(needs), self._player.supply_used, self._player.underway(self._item)
+        return super()._signs(needs), self._player.supply_used

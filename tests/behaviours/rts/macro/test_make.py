@@ -5,6 +5,8 @@ from math import dist
 import pytest
 
 from behaviours.rts import Construction, RtsBehaviour, Situation
+from behaviours.rts.macro.economy import Economy
+from behaviours.rts.macro.make import Make
 from behaviours.rts.terrain.places import Places
 from behaviours.rts.world import RtsWorld
 from posh import action, parse_plan
@@ -68,6 +70,32 @@ def test_it_says_what_it_waits_for():
     assert situation.act("make", "hydralisk").reason == "100 minerals and 50 gas, for the hydralisk den first"
     situation.act("gas_workers", 0)
     assert situation.act("make", "lair").reason == "gas, but gas_workers is 0"
+
+
+def test_one_that_lacks_money_seldom_looks_again_and_orders_as_soon_as_it_has_it(monkeypatch):
+    looks, order_next = [], Make._order_next
+    monkeypatch.setattr(Make, "_order_next", lambda make: looks.append(make) or order_next(make))
+    situation = Situation(units={"spawning_pool": 1, "extractor": 1})
+    situation.act("gas_workers", 0)
+    situation.set_money(500)
+    situation.act("make", "metabolic_boost")
+    situation.wait(10)
+    assert len(looks) == 3
+    situation.set_money(100, 100)
+    situation.wait(0.13)
+    assert situation.sense("count", "metabolic_boost") == 1
+
+
+def test_one_that_saves_for_what_another_has_ordered_stops_keeping_its_price():
+    situation = Situation(units={"spawning_pool": 1, "extractor": 1})
+    situation.act("gas_workers", 0)
+    situation.act("make", "metabolic_boost")
+    situation.wait(0.5)
+    assert situation.peer(Economy).budget.savers
+    situation.set_money(100, 100)
+    assert situation.player.research("metabolic_boost")
+    situation.wait(0.13)
+    assert not situation.peer(Economy).budget.savers
 
 
 def test_what_can_never_be_made_fails_and_what_is_done_succeeds():
