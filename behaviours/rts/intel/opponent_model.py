@@ -45,7 +45,6 @@ class OpponentModel(RtsBehaviour):
         self._sightings: dict[str, dict[int, float]] = {}  # by kind, when each unit was last seen, in order
         self._kind_seen_as: dict[int, str] = {}
         self._race: str | None = None
-        self._saw_air = self._saw_cloak = False
         self._deaths_read = 0
         self._oldest_sighting = 0.0  # no soldier was last seen before this
         self._force = self._air_force = self._threat = 0.0
@@ -127,12 +126,12 @@ class OpponentModel(RtsBehaviour):
     @sense
     def enemy_has_air(self) -> bool:
         """An enemy that fights from the air has been seen, or a building that makes one."""
-        return self._air_force > 0 or self._saw_air
+        return self._air_force > 0 or self.has_seen(_AIR_SIGNS)
 
     @sense
     def enemy_has_cloak(self) -> bool:
         """Something undetected has attacked, or a unit or building that leads to it has been seen."""
-        return self._saw_cloak or self.player.last_ambush() is not None
+        return self.has_seen(_CLOAK_SIGNS) or self.player.last_ambush() is not None
 
     @sense
     def enemy_has_detection(self) -> bool:
@@ -206,8 +205,6 @@ class OpponentModel(RtsBehaviour):
                 sightings[seen_as[one.id]].pop(one.id, None)
             if (kind := one.kind) not in sightings:
                 sightings[kind] = {}
-                self._saw_air |= kind in _AIR_SIGNS
-                self._saw_cloak |= kind in _CLOAK_SIGNS
             seen_as[one.id], sightings[kind][one.id] = kind, now
 
     def _count_soldiers(self, now: float) -> None:
