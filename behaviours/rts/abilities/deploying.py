@@ -61,7 +61,7 @@ class Deployment(RtsBehaviour):
             if max_px < _LONG_RANGE_PX and unit.order == "attack_move" and not unit.deployed:
                 # From the edge of its range it would reach only the enemy's front rank.
                 max_px, alert_px = int(_CLOSE_IN_SHARE * max_px), max_px + _SHORT_WARNING_PX
-            gaps = list(map(dist, places, repeat(here))) if places else []
+            gaps = list(map(dist, places, repeat(here)))
             is_alert = bool(gaps) and min(gaps) < alert_px
             ranges = [px for px in gaps if px <= max_px or px < min_px] if is_alert else []
             post = army.posts.get(unit.id, here)

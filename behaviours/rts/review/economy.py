@@ -17,6 +17,7 @@ _SPOILING_SECONDS = 120  # money that lies for so long is counted as lost
 _WORKERS_PER_GEYSER = 14  # a side with so many in all can spare three for gas
 _REFINERY_INCOME = 5  # gas a second
 _OPENING_SECONDS = 120  # in which everything waits for money
+_OPENING_BLOCK_ENDS_BY = 150  # seconds, for a block in which an opening only saves
 _OPENING_BANK = 350  # a little over the price of a hatchery
 _LEAST_IDLE_SECONDS, _SAVING_SECONDS = 8, 30
 _PAUSE_SECONDS = 15  # a break that does not end a stretch
@@ -75,7 +76,7 @@ def _saving_in_opening(side: Side) -> Mask:
     saving = np.zeros_like(side.blocked)
     for start, end in side.intervals(side.blocked):
         block = (start <= side.times) & (side.times < end)
-        if end <= _OPENING_SECONDS + _SAVING_SECONDS and np.all(side.minerals[block] < _OPENING_BANK):
+        if end <= _OPENING_BLOCK_ENDS_BY and np.all(side.minerals[block] < _OPENING_BANK):
             saving |= block
     return saving
 

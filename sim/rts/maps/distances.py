@@ -113,9 +113,9 @@ def walled_off(ground: Ground, circles: Circles) -> Ground:
     return ground
 
 
-def tiles_to(game_map: GameMap, goal: Tile, avoid: Mask | None = None) -> NDArray[np.float64]:
+def tiles_to(game_map: GameMap, goal: Tile) -> NDArray[np.float64]:
     """For each tile of `ground_of`, as [row, column], its walk from `goal` in tiles, or else infinity."""
-    return DistanceField(ground_of(game_map, avoid), centre_of((int(goal[0]), int(goal[1])))).tiles()
+    return DistanceField(ground_of(game_map), centre_of((int(goal[0]), int(goal[1])))).tiles()
 
 
 @lru_cache(maxsize=16)

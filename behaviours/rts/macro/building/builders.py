@@ -153,15 +153,12 @@ class Builders(RtsBehaviour):
     def update(self) -> None:
         if not self.jobs:
             return
-        now, told, soonest = self._counters.seconds, 0, inf
-        for job in self.jobs:
-            told += job.told_to_build
-            if job.worker is not None and job.next_look < soonest:
-                soonest = job.next_look
-        has_news = told != len(self._counters.walking_to_build)  # a building has been started, or has lapsed
-        for job in list(self.jobs) if has_news or now >= soonest else ():
-            if job.worker is not None and (has_news or now >= job.next_look):
-                job.next_look = now + (_PLANNED_LOOK_SECONDS if job.state == "planned" else _LOOK_SECONDS)
+        counters, told = self._counters, sum([job.told_to_build for job in self.jobs])
+        has_news = told != len(counters.walking_to_build)  # a building has been started, or has lapsed
+        for job in list(self.jobs):
+            if job.worker is not None and (has_news or counters.seconds >= job.next_look):
+                pause = _PLANNED_LOOK_SECONDS if job.state == "planned" else _LOOK_SECONDS
+                job.next_look = counters.seconds + pause
                 self._follow(job, self.player.unit(job.worker))
 
     def _follow(self, job: BuildJob, worker: Unit | None) -> None:
